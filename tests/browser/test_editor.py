@@ -125,6 +125,9 @@ def test_a_reader_edits_runs_errs_stops_and_restores(visit):
     copied = page.evaluate("navigator.clipboard.readText()")
     assert "rate = 0.5" in copied
     assert "figure = me.explore(longer" in copied
+    figure.get_by_label("Share or save").click()
+    button(figure, "Copy link").click()
+    expect(figure.locator(".live-message")).to_contain_text("It opens the book's own figure")
 
     assert run(ball, "def f(w):\n    return w / 0\nf(1)") == "ZeroDivisionError in line 2."
     assert "Line 2, in f: return w / 0" in ball.locator(".python-error").inner_text()
@@ -153,6 +156,10 @@ def test_a_reader_edits_runs_errs_stops_and_restores(visit):
     button(ball, "Restore").click()
     assert shown.inner_text().strip() == "w = 0.6"
     assert "me.run(me.heavy_ball" in editor(ball).inner_text()
+
+    page.reload()
+    assert "did not use your saved edit" in run(edit(ball))
+    assert shown.inner_text().strip() == "w = 0.6"
 
 
 def test_python_is_fetched_on_request_can_be_retried_and_is_kept_for_other_pages(browser, built, monkeypatch):
@@ -251,6 +258,16 @@ def test_stored_edits_survive_an_edition_that_changed_or_dropped_their_cells(vis
     page.get_by_role("button", name="Discard this edit").click()
     left = stored(page)
     assert [key in left for key in STORED] == [False, False, True, True]
+
+
+def test_an_edit_that_has_lost_its_cell_does_not_replace_the_same_line_of_another(visit):
+    page = visit(before=NO_PYTHON)
+    stray = {"version": 1, "original": "rate = 0.1", "code": "rate = 9"}
+    key = "momentum-explained:edit:pages/cells#cell-00000000-0"
+    page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, json.dumps(stray)])
+    *others, last = notebook_of(page).cells
+    assert SETTINGS in [cell.source for cell in others]
+    assert (last.cell_type, "rate = 9" in last.source) == ("markdown", True)
 
 
 @pytest.mark.parametrize("storage", ["", "Storage.prototype.setItem = () => { throw new Error('full'); }"])

@@ -117,6 +117,12 @@ def test_a_typed_function_and_an_edited_rule_join_the_race_with_working_sliders(
         re.compile("not use your saved function.*saved rule")
     )
 
+    page.get_by_text("Type a function of your own").click()
+    for box in page.locator("#own-function input").all():
+        box.fill(box.get_attribute("value"))
+    saved = page.evaluate("Object.keys(localStorage).filter((key) => key.includes(':edit:'))")
+    assert [key.partition("#")[2][:5] for key in saved] == ["cell-"], "only the rule is left"
+
 
 def test_a_link_that_only_names_the_race_shows_its_usual_methods(visit):
     page = visit("playground.html?live1=race&embed", viewport={"width": 700, "height": 500})

@@ -222,3 +222,10 @@ def test_the_page_finds_the_examples_that_doctest_finds(page_source):
         assert [(source.strip(), want) for source, want in found] == [
             (example.source.strip(), example.want) for example in expected
         ]
+
+
+@pytest.mark.parametrize("leave", ["exit()", "quit(3)", "import sys; sys.exit()"])
+def test_leaving_python_ends_only_the_cell(leave):
+    left = Outcome(f"print('before')\n{leave}\nprint('after')")
+    assert (left.text, left.error["name"]) == ("before\n", "SystemExit")
+    assert Outcome("6 * 7").text == "42\n"

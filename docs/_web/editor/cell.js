@@ -68,10 +68,7 @@ class EditedCell {
       event.stopPropagation();
       /** @type {CustomEvent} */ (event).detail.setup = this.script;
     });
-    this.own.addEventListener("click", ({ target }) => {
-      if (!(target instanceof Element && target.closest("[data-action=link], [data-action=embed]"))) return;
-      this.bench.say("A link opens the book's own figure. To share your code, use Copy Python.");
-    });
+    this.own.dataset.linkNote = "It opens the book's own figure. To share your code, use Copy Python.";
   }
 
   /** @param {string} code */

@@ -51,16 +51,16 @@ function putEdits(notebook, cells, edits) {
       put(exercise, `${code.trimEnd()}\n\n\n${exercise.metadata.exercise?.then}`);
       continue;
     }
-    const holder = notebook.find(({ cell_type, source }) =>
-      cell_type === "code" && original && source.split("\n").includes(original)
-    );
+    const isPython = id.startsWith("cell-");
+    // A form may stand for one line of a cell. A cell's own edit must not land in another that has its line.
+    const holder = !isPython && original &&
+      notebook.find(({ cell_type, source }) => cell_type === "code" && source.split("\n").includes(original));
     if (holder) {
-      put(holder, holder.source.replace(original, () => code));
+      put(holder, holder.source.split("\n").map((line) => line === original ? code : line).join("\n"));
       continue;
     }
     // As text, since code without its place might stop "Run All Cells".
     const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-    const isPython = id.startsWith("cell-");
     const source = `You also wrote this in the page${isPython ? "" : `, as the ${id}`}:\n\n${fence}${
       isPython ? "python" : ""
     }\n${code}\n${fence}`;

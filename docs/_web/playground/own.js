@@ -12,12 +12,12 @@ import { saveEdit } from "../editor/saved.js";
 import { originalOf, pageCells } from "../python/cells.js";
 import { Errand } from "./errand.js";
 import { toPython, Unreadable } from "./formula.js";
+import { GROUND, LANDSCAPE, RULE } from "./names.js";
 import { tune } from "./tuning.js";
 
 /** @import { Description } from "../../../src/momentum_explained/web/figure/description.js" */
 /** @import { Figure } from "../../../src/momentum_explained/web/figure/figure.js" */
 
-const LANDSCAPE = "your function", RULE = "your rule";
 const NOT_SHARED = "It carries the sliders, but not your function or rule. For those, use Copy Python.";
 
 /** @param {string} text */
@@ -76,7 +76,7 @@ export class Own {
     errand.say(`Read as ${height.replaceAll("np.", "")}. The race below is now on it.`);
     // The page's notebook gets this line in place of the book's.
     const lines = (await pageCells()).flatMap((cell) => originalOf(cell).split("\n"));
-    saveEdit("ground", {
+    saveEdit(GROUND, {
       original: lines.find((line) => line.startsWith("my_ground =")) ?? "",
       code: ground,
     });

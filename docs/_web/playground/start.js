@@ -3,6 +3,7 @@
 import { append, find, say } from "../../../src/momentum_explained/web/figure/dom.js";
 import { savedEdit, savedEdits, saveEdit } from "../editor/saved.js";
 import { lazy } from "../lazy.js";
+import { GROUND, LANDSCAPE, RULE } from "./names.js";
 import { tune } from "./tuning.js";
 
 /** @import { Figure } from "../../../src/momentum_explained/web/figure/figure.js" */
@@ -40,24 +41,27 @@ async function withOwn(action, report = sayInForm) {
   }
 }
 
-for (const input of form.querySelectorAll("input")) {
+const inputs = [...form.querySelectorAll("input")];
+const isChanged = () => inputs.some((input) => input.value !== input.defaultValue);
+for (const input of inputs) {
   const { name, defaultValue: original } = input;
   input.value = savedEdit(name)?.code ?? original;
   input.addEventListener("input", () => {
     saveEdit(name, input.value === original ? null : { original, code: input.value });
+    if (!isChanged()) saveEdit(GROUND, null);
   });
 }
 // Using what is saved would take Python, which loads only when the reader asks.
-const hasFunction = [...form.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
+const hasFunction = isChanged();
 const hasRule = [...savedEdits().keys()].some((id) => id.startsWith("cell-"));
 if (hasFunction) sayInForm(FUNCTION_WAITS);
 let reminder = "";
 root.addEventListener("live:change", () => {
   const { values, results, message } = root.figure;
-  const racesRule = results.some(({ run, hidden }) => run.label === "your rule" && !hidden);
+  const racesRule = results.some(({ run, hidden }) => run.label === RULE && !hidden);
   const before = reminder;
   reminder = [
-    hasFunction && values.landscape === "your function" && !own?.code.ground && FUNCTION_WAITS,
+    hasFunction && values.landscape === LANDSCAPE && !own?.code.ground && FUNCTION_WAITS,
     hasRule && racesRule && !own?.code.rule && RULE_WAITS,
   ].filter(Boolean).join(" ");
   if (reminder || message.textContent === before) say(message, reminder);

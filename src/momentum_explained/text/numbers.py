@@ -1,6 +1,7 @@
 """Numbers as a reader would write them."""
 
 import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
@@ -19,11 +20,14 @@ def number(value: Value, digits: int = 6) -> str:
 
     >>> import momentum_explained as me
     >>> me.number(0.6 + 1.02), me.number(-10.25, 3), me.number((11329, 0.0000002))
-    ('1.62', '−10.3', '(11,329, 2 × 10⁻⁷)')
+    ('1.62', '−10.3', '(11,329; 2 × 10⁻⁷)')
     """
     digits = checks.count("digits", digits, least=1)
     if np.ndim(value):
-        return f"({', '.join(number(part, digits) for part in value)})"
+        parts = [number(part, digits) for part in value]
+        # Two numbers such as 36 and 6,230 must not look like three.
+        separator = "; " if re.search(r"\d,\d", " ".join(parts)) else ", "
+        return f"({separator.join(parts)})"
     front, power = in_powers_of_ten(value, digits)
     return f"{front} × 10{str(power).translate(SUPERSCRIPTS)}" if power else front
 

@@ -60,13 +60,14 @@ function linkTo({ name, settings, variant }) {
 }
 
 /**
- * A page that has changed the figure in a way that no link can carry says so in `data-link-note`.
+ * A page that has changed the figure in a way that no link can carry says so in `data-link-note`, on or around it.
  * @param {string} text
  * @param {Figure} figure
  * @param {string} done
  */
 function copyLink(text, { root, message }, done) {
-  return copy(text, message, `${done} ${root.dataset.linkNote ?? ""}`.trim());
+  const note = root.closest("[data-link-note]")?.getAttribute("data-link-note") ?? "";
+  return copy(text, message, `${done} ${note}`.trim());
 }
 
 /** @type {Record<string, (figure: Figure) => unknown>} */
