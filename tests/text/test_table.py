@@ -134,3 +134,8 @@ def test_a_table_of_values_takes_numbers_vectors_and_markdown():
 def test_a_wrong_call_names_its_cause(call, complaint):
     with pytest.raises((TypeError, ValueError), match=complaint):
         call()
+
+
+def test_medians_line_up_whether_or_not_a_range_follows():
+    rows = [[me.spread([2.7, 2.7])], [me.spread([4.5, 4.6, 4.7])]]
+    assert me.table_of(["later"], rows).text.splitlines()[2:] == ["2.7", "4.6 (4.5 to 4.7)"]

@@ -139,6 +139,8 @@ def table_of(headers: Sequence[str], rows: Iterable[Iterable[Value]], *, digits:
         if re.fullmatch(r"\$[^$]+\$", heading):  # Some screen readers take a bare formula for no heading.
             html[heading] = f'<span class="unseen">value of</span>{html[heading]}'
         numeric = any(re.match(r"\(?−?[\d∞][^A-Za-z]*$", cell) for cell in cells)
+        # Where some medians have a range after them, only their left ends line up.
+        numeric &= not any(re.search(r" \(\S+ to \S+\)$", cell) for cell in cells)
         columns.append(Column(heading, cells, html, numeric=numeric))
     return _show(columns)
 
