@@ -208,14 +208,21 @@ def test_a_challenge_does_not_count_from_another_start(show, challenge):
 
 
 @pytest.mark.parametrize(
-    ("goal", "missed", "met"), [({"diverge": True}, "1", "1.5"), ({"loss_below": 1e-20}, "0.05", "0.5")]
+    ("goal", "missed", "said", "met"),
+    [
+        ({"diverge": True}, "1", "", "1.5"),
+        # 9 × 0.9¹²⁰
+        ({"loss_below": 1e-20}, "0.05", "Not yet: the final loss is 0.0000291.", "0.5"),
+    ],
 )
-def test_the_other_goals_are_judged_on_the_run_that_is_meant(show, goal, missed, met):
+def test_the_other_goals_are_judged_on_the_run_that_is_meant(show, goal, missed, said, met):
     plain = me.run(me.gradient_descent, BOWL, start=0, steps=60, lr=0.1)
     figure = me.explore(BALL, plain, lr=(0.01, 1.6))
     page = show(me.challenge("Go.", figure, run=1, solved_by={"lr": float(met)}, solution="So.", **goal))
-    answer(page, "lr", missed)
+    expect(page.locator(".live-on")).to_be_visible()
     expect(feedback(page)).to_be_empty()
+    answer(page, "lr", missed)
+    expect(feedback(page)).to_have_text(said)
     answer(page, "lr", met)
     expect(feedback(page)).to_have_text("Goal met.")
 

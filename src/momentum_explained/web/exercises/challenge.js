@@ -37,6 +37,8 @@ export class Challenge {
     this.saved = new SavedWork(form);
     this.isMetNow = false;
     this.startMoved = false;
+    /** The loss that the figure opened with, and the one that the reader's latest attempt ended with. */
+    this.losses = { first: NaN, tried: NaN };
     this.attempt = this.saved.read().attempts[0];
     // A shared link wakes its figure at once, which may be before this script has loaded.
     const { detail } = /** @type {HTMLElement & {detail?: Change}} */ (find(form, ".live"));
@@ -51,6 +53,10 @@ export class Challenge {
     const counts = !startMoved && (committed || this.isMetNow);
     this.isMetNow = counts && run !== undefined && meets(run, this.goal);
     this.startMoved = startMoved;
+    const { losses } = this;
+    const loss = run?.loss ?? NaN;
+    losses.first ||= loss;
+    losses.tried = committed && loss !== losses.first ? loss : NaN;
     if (this.isMetNow && committed) {
       const typed = Object.entries(values).map(([name, x]) => [name, typeof x === "string" ? x : format(x)]);
       this.saved.write(0, { typed: Object.fromEntries(typed), marks: { goal: { result: "right" } } });
@@ -76,7 +82,11 @@ export class Challenge {
   status() {
     if (this.startMoved) return "It does not count from another start. Press Reset.";
     if (this.isMetNow) return "Goal met.";
-    if (!this.attempt.marks.goal) return "";
+    if (!this.attempt.marks.goal) {
+      // A figure tells when a run settled or blew up, but not what its loss came to.
+      const isTold = this.goal.kind === "loss_below" && Number.isFinite(this.losses.tried);
+      return isTold ? `Not yet: the final loss is ${format(this.losses.tried, 3)}.` : "";
+    }
     const settings = Object.entries(this.attempt.typed).map(([name, x]) =>
       `${this.goal.symbols[name] ?? name} = ${x}`
     );
