@@ -103,3 +103,13 @@ def test_recorded_losses_and_a_sweep_are_painted_without_matplotlib(open_html):
     assert curve == {"pieces": [2, 2], "texts": ["train"]}
     assert {"learning rate η", "momentum β"} <= set(chart["texts"])
     assert chart["pieces"]
+
+
+@pytest.mark.parametrize("density", [1, 2])
+def test_a_canvas_is_not_stretched_in_a_panel_of_any_size(open_html, density):
+    figure = me.explore(BALL, beta=(0, 0.99))._repr_html_()
+    page = open_html(f'<div style="width:701.3px">{figure}</div>', device_scale_factor=density)
+    page.wait_for_selector(".live-on")
+    for canvas in page.locator(".panel canvas").all():
+        box = canvas.bounding_box()
+        assert canvas.evaluate("(c) => [c.width, c.height]") == [density * box[k] for k in ("width", "height")]

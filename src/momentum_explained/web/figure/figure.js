@@ -189,6 +189,7 @@ export class Figure {
       try {
         const { Surfaces } = await import("../surface/surface.js");
         stage.surfaces ??= new Surfaces(stage.easels, description, () => this.redraw());
+        this.renderedAt = NaN; // Its first frame is in no hurry, and needs no second.
       } catch (error) {
         this.say(/** @type {Error} */ (error).message);
         this.look("map");

@@ -43,7 +43,8 @@ export class Stage {
     });
     const observer = new ResizeObserver((entries) => {
       for (const easel of this.easels) {
-        easel.size = entries.find(({ target }) => target === easel.element)?.contentRect ?? easel.size;
+        const size = entries.find(({ target }) => target === easel.element)?.contentRect ?? easel.size;
+        easel.size = new DOMRect(0, 0, Math.round(size.width), Math.round(size.height));
       }
       this.repaint();
     });

@@ -97,17 +97,16 @@ export class Raster {
    */
   paint(ground, camera, { model, palette, density }) {
     const { size } = ground.flat;
-    const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.ceil(side * density)));
+    const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * density)));
     if (width !== this.image.width || height !== this.image.height) {
       this.image = new ImageData(width, height);
       this.depths = new Float32Array(width * height);
       Object.assign(this.canvas, { width, height });
-    }
+    } else this.image.data.fill(0);
     if (this.shades.length !== ground.heights.length) this.shades = new Float32Array(ground.heights.length);
     if (palette !== this.palette) this.ramp = rampOf(palette, model.ramp);
     this.palette = palette;
     this.density = density;
-    this.image.data.fill(0);
     this.depths.fill(Infinity);
 
     const [aside, away, up] = model.sun;
@@ -138,7 +137,6 @@ export class Raster {
       .map((length) => length * scaleY);
     const [perX, perY] = [(columns - 1.001) / camera.width, (rows - 1.001) / camera.height];
     const halfLine = (LINE_WIDTH * density) / 2 + 0.5;
-    const faintness = LINE_OPACITY * Math.min(1, LINE_WIDTH * density);
     const foot = FOOT * density * camera.lift;
     const ceilingShade = 0.42 * shadeOf(sun[2]);
     /** The heights in the column before, which tell how fast the height changes sideways. */
@@ -168,6 +166,8 @@ export class Raster {
       let lastTop = NaN;
       let lastShade = NaN;
       let pace = stride;
+      /** Where the nearest cut face meets the ground. */
+      let rim = NaN;
       for (let depth = front; depth < back + pace / 2; depth += pace) {
         if (depth > back) depth = back;
         const across = Math.abs(x + depth * sin) * perX;
@@ -200,6 +200,7 @@ export class Raster {
           const perRow = ((isWall && z > 1 ? 1 : z) - fromZ) / (bottom - top);
           const shadePerRow = (shade - lastShade) / (bottom - top);
           if (isWall) {
+            rim ||= top;
             // A soft shadow at its foot sets the solid on the page.
             for (row = Math.min(row, Math.floor(bottom + foot)); row + 0.5 > bottom; row--) {
               pixels[row * width + column] = (36 * (1 - (row + 0.5 - bottom) / (foot + 0.5)) ** 2) << 24;
@@ -230,7 +231,7 @@ export class Raster {
               const sideways = here - beside[row] || 0;
               const steepness = sideways * sideways + perRow * perRow;
               if (gap * gap < halfLine * halfLine * steepness) {
-                line = faintness * Math.min(1, halfLine - gap / Math.sqrt(steepness));
+                line = LINE_OPACITY * Math.min(1, halfLine - gap / Math.sqrt(steepness));
               }
             }
             beside[row] = isWall ? NaN : here;
@@ -247,6 +248,14 @@ export class Raster {
         lastZ = z;
         lastTop = top;
         lastShade = shade;
+      }
+      // The rim would be a staircase, so the pixel that it crosses mixes the colors above and below.
+      if (rim > horizon + 2 && rim > 1 && rim < height - 1) {
+        const at = 4 * (Math.floor(rim) * width + column);
+        const { data } = image;
+        for (let c = at; c < at + 3; c++) {
+          data[c] = data[c + 4 * width] + (rim % 1) * (data[c - 4 * width] - data[c + 4 * width]);
+        }
       }
       // The skyline seldom ends on a pixel's edge, so the two pixels around it share its color.
       const last = (row + 1) * width + column;

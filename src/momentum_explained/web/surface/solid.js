@@ -52,7 +52,6 @@ export class Solid {
       "aria-label": `${alt} Drag this surface to turn it, or use the arrow keys. Home turns it back.`,
     });
     this.hint = append(element, "span", { class: "live-hint", "aria-hidden": "true" });
-    this.hint.textContent = "drag to turn";
     listenForTurns(this.front, () => this.angles ?? this.shown?.panel.surface?.camera ?? [], (angles) => {
       this.hint.remove();
       turned(angles);
@@ -100,7 +99,8 @@ export class Solid {
       this.shown = undefined;
       this.matchTheme();
       this.shown = { panel, moment, marks: new Marks(this.front, easel, panel, this.description) };
-      // In a wide panel, the hint stays near the surface.
+      // In a wide panel, the hint stays near the surface. With words before it had a place, it would jump.
+      this.hint.textContent = "drag to turn";
       this.hint.style.marginRight = `${Math.max(0, easel.size.width - 1.4 * easel.size.height) / 2}px`;
       this.madeFor = { marks: size, ground: "", picture: "" };
     }
@@ -135,10 +135,9 @@ export class Solid {
     const { model } = surface;
     const palette = isDark ? model.dark : model.light;
     if (moved || rested || palette !== raster.palette) {
-      const wanted = this.moving ? easel.density : Math.max(2, easel.density);
       // Only the pixels that the surface covers cost time, and a wide panel leaves most of them empty.
       const side = Math.min(easel.size.width, 1.25 * easel.size.height);
-      const density = Math.min(wanted, Math.sqrt((2.5 * pixels) / side ** 2));
+      const density = Math.min(easel.density, Math.sqrt((2.5 * pixels) / side ** 2));
       raster.paint(ground, camera, { model, palette, density });
     }
     Object.assign(madeFor, { ground: values, picture });
