@@ -173,6 +173,12 @@ def test_the_batch_sizes():
     usual, overlong = (me.train(me.heavy_ball, net, steps=100, lr=lr).w[-1] for lr in (0.25, 2))
     assert alive(net, overlong) < alive(net, usual) / 2
 
+    def lowest_loss(beta):
+        rates = 2 ** np.arange(-3, 1, 0.5)
+        return np.nanmin([me.train(me.heavy_ball, net, steps=300, lr=lr, beta=beta).loss[-1] for lr in rates])
+
+    assert lowest_loss(0.99) < lowest_loss(0.9) / 10, "far past the target, 0.99 wins"
+
 
 def test_the_schedules():
     page = again("practice/schedules.md")

@@ -71,3 +71,8 @@ def test_a_summed_loss_needs_a_new_rate_for_momentum_and_not_for_adam():
     adam, ball = on_rosenbrock(me.adam, steps=50, lr=0.1), on_rosenbrock(steps=50, lr=0.001)
     assert adam.again(objective=summed).w == pytest.approx(adam.w, abs=1e-6)
     assert ball.again(objective=summed).diverged is not None
+
+
+def test_the_translators_page_takes_settings_as_pytorch_prints_them(page):
+    pasted = "{'lr': tensor(0.0100, dtype=torch.float64), 'momentum': 0.9}"
+    assert eval(pasted, page("practice/conventions.html").names) == {"lr": 0.01, "momentum": 0.9}

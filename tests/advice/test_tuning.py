@@ -124,3 +124,13 @@ def test_adam_leaps_off_a_minimum_by_about_its_rate_and_the_heavy_ball_stays(lr)
     assert adam.distance[2000:4000].max() < 1e-9
     assert adam.distance[4000:].max() == pytest.approx(lr, rel=0.5)
     assert me.run(me.heavy_ball, valley, start=(-4, 1), steps=14_000, lr=0.01).distance[2000:].max() < 1e-9
+
+
+def test_stopping_early_helps_where_the_data_has_flaws():
+    curvatures = np.array([0.01, 0.1, 1])
+    true = me.Quadratic(curvature=curvatures, minimum=np.ones(3))
+    flawed = me.Quadratic(curvature=curvatures, minimum=1 - 0.1 / curvatures)
+    run = me.run(me.gradient_descent, flawed, start=np.zeros(3), steps=2000, lr=0.5)
+    losses = [true.value(w) for w in run.w]
+    assert flawed.minimum == pytest.approx([-9, 0, 0.9])
+    assert losses[7] < min(losses[0], losses[-1]) / 5

@@ -111,5 +111,5 @@ def test_a_canvas_is_not_stretched_in_a_panel_of_any_size(open_html, density):
     page = open_html(f'<div style="width:701.3px">{figure}</div>', device_scale_factor=density)
     page.wait_for_selector(".live-on")
     for canvas in page.locator(".panel canvas").all():
-        box = canvas.bounding_box()
-        assert canvas.evaluate("(c) => [c.width, c.height]") == [density * box[k] for k in ("width", "height")]
+        box, pixels = canvas.bounding_box(), canvas.evaluate("({ width, height }) => [width, height]")
+        assert pixels == [density * box["width"], density * box["height"]]

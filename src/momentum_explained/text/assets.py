@@ -18,6 +18,8 @@ from importlib.resources.abc import Traversable
 
 WEB = files("momentum_explained") / "web"
 JSDOC = re.compile(r"/\*\*\s.*?\*/", re.DOTALL)
+# Indentation, blank lines and lines of comment. No string in the package's modules spans lines.
+PADDING = re.compile(r"^\s*(//.*\s*)*", re.MULTILINE)
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";$', re.MULTILINE)
 LATE_IMPORT = re.compile(r'\bimport\(\s*"(\.[^"]+)"\s*\)')
 EXPORT = re.compile(r"^export ((?:async )?(?:const|function|class) (\w+))", re.MULTILINE)
@@ -136,6 +138,7 @@ def tag(path: str, root: Traversable = WEB) -> Tag:
         whole = source
     else:
         element, (whole, source, parts) = "script", _script(root, path)
+        whole = PADDING.sub("", whole)  # A notebook holds it once for each figure.
     made = Tag(f'<{element} data-asset="{name}">{whole}</{element}>')
     made.name, made.source, made.parts = name, source, parts
     return made
