@@ -44,6 +44,20 @@ def scroll_through(page):
     }}""")
 
 
+def show_everything(page):
+    """Open the folds, and do all that scrolling would set off, without painting every screenful."""
+    page.evaluate(OPEN_FOLDS)
+    page.add_style_tag(content="dl.py { content-visibility: visible !important }")
+    page.evaluate(f"""async () => {{
+        const shown = (parts) => [...parts].filter((part) => part.checkVisibility());
+        const figures = shown(document.querySelectorAll(".live")).map((root) => root.figure);
+        do await {NEXT_FRAMES};
+        while (figures.some(({{ stage }}) => stage.awaiting || !stage.painters.length));
+        await {NEXT_FRAMES};
+        await Promise.all(shown(document.images).map((image) => (image.loading = "eager", image.decode())));
+    }}""")
+
+
 def violations(page, **options):
     results = Axe().run(page, options={"resultTypes": ["violations"]} | options).response
     return [
@@ -70,8 +84,7 @@ def test_a_first_visit_is_light_and_steady(visit, page_name, site, site_url):
 
 def test_axe_finds_nothing_in_light_or_dark_with_answers_open(visit, page_name):
     page = visit(page_name, reduced_motion="reduce")
-    page.evaluate(OPEN_FOLDS)
-    scroll_through(page)
+    show_everything(page)
     assert not (found := violations(page)), "\n".join(found)
 
     page.emulate_media(color_scheme="dark")
@@ -82,8 +95,7 @@ def test_axe_finds_nothing_in_light_or_dark_with_answers_open(visit, page_name):
 
 def test_on_a_phone_only_focusable_boxes_scroll_sideways(visit, page_name):
     page = visit(page_name, "phone", reduced_motion="reduce")
-    page.evaluate(OPEN_FOLDS)
-    scroll_through(page)
+    show_everything(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360, "Something is wider than a phone"
     assert not (found := violations(page, runOnly=["scrollable-region-focusable"])), "\n".join(found)
 
