@@ -76,6 +76,7 @@ add_module_names = False
 autodoc_inherit_docstrings = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+napoleon_attr_annotations = False
 toc_object_entries_show_parents = "hide"
 
 bibtex_bibfiles = ["references.bib"]
