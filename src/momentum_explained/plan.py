@@ -109,7 +109,8 @@ class Plan:
 
         grad_now, changing = objective.grad, not objective.built_in or objective.drawn(0, shape)
         rule, row, settings, schedules = self.rule, self.first_row(), self.fixed_settings(), self.schedules
-        if trusted:  # numpy would make an array of these two again at every product with a vector.
+        if own_rule and shape and dtype is float:
+            # numpy would make an array of these two again at every product with a vector.
             settings |= {name: np.asarray(settings[name]) for name in settings.keys() & {"lr", "beta"}}
         for index in range(self.first_step, self.first_step + self.steps):
             if schedules:
