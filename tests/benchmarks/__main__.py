@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from . import builds, editor, package, pages, surface
+from . import builds, course, editor, package, pages, surface
 from .measure import HEADER
 
 ROWS = {
@@ -14,6 +14,7 @@ ROWS = {
     "surface": surface.turning,
     "python": editor.start,
     "redraw": editor.redraw,
+    "course": course.features,
     "cold": builds.cold,
     "edit": builds.edit,
     "run": package.run,
