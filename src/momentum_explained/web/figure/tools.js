@@ -60,7 +60,7 @@ function linkTo({ name, settings, variant }) {
 }
 
 /**
- * A page that has changed the figure in a way that no link can carry says so in `data-link-note`, on or around it.
+ * If no link can carry what a page has changed, it says so in `data-link-note`, on the figure or around it.
  * @param {string} text
  * @param {Figure} figure
  * @param {string} done
