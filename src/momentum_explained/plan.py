@@ -97,7 +97,8 @@ class Plan:
         # A reader's functions may reuse a buffer or write to an array, so what they touch is copied.
         # The book's own never do.
         own_rule = getattr(self.rule, "__globals__", {}).get("__name__", "").startswith(f"{__package__}.")
-        trusted = own_rule and objective.built_in and shape and dtype is float
+        own_rule_on_vectors = own_rule and shape and dtype is float
+        trusted = own_rule_on_vectors and objective.built_in
 
         def grad(w: Value) -> Value:
             if trusted:
@@ -109,7 +110,7 @@ class Plan:
 
         grad_now, changing = objective.grad, not objective.built_in or objective.drawn(0, shape)
         rule, row, settings, schedules = self.rule, self.first_row(), self.fixed_settings(), self.schedules
-        if own_rule and shape and dtype is float:
+        if own_rule_on_vectors:
             # numpy would make an array of these two again at every product with a vector.
             settings |= {name: np.asarray(settings[name]) for name in settings.keys() & {"lr", "beta"}}
         for index in range(self.first_step, self.first_step + self.steps):
